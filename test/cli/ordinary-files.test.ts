@@ -41,6 +41,15 @@ describe('files as people save them', () => {
     assert.deepEqual(placesOf(checkJson(folder)), ['kustomization.yaml:3:26 kustomize/missing-file']);
   });
 
+  it('links that lead back to a folder of variables do not stall the check', () => {
+    const folder = folderWith({
+      'hosts.ini': '[web]\nshop ansible_host=192.0.2.1\n',
+      'group_vars/web/a.yml': 'a: 1\n',
+    });
+    for (const name of ['x', 'y', 'z']) symlinkSync('.', join(folder, 'group_vars/web', name));
+    assert.deepEqual(placesOf(checkJson(folder)), []);
+  });
+
   it('Latin-1: the same finding, and --fix says why it leaves the file', () => {
     const bytes = Buffer.from(faulty, 'latin1');
     const folder = folderWith({ 'a.yaml': bytes });

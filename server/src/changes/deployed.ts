@@ -15,8 +15,7 @@ import { ClosedScope } from '../kubernetes/scope/closed-scope';
 import type { Scope } from '../kubernetes/scope/scope';
 import type { Database } from '../project/database';
 import { earlierSide } from '../project/earlier-side';
-import { rootOf } from '../project/files';
-import { relativePath } from '../project/paths';
+import { pathInRoot } from '../project/folders';
 import { defineQuery } from '../project/query';
 import { catalogKind } from '../schema/catalog';
 
@@ -88,7 +87,7 @@ function addObjectsOf(db: Database, unit: Unit, destination: Destination): void 
 export function looseDestination(db: Database, file: string): Destination | undefined {
   const resources = db.get(writtenResources, file);
   if (resources.length === 0 || fileUsageOf(db, file) !== 'loose') return undefined;
-  const destination: Destination = { is: 'file', id: file, name: relativePath(rootOf(db, file), file), objects: [] };
+  const destination: Destination = { is: 'file', id: file, name: pathInRoot(db, file), objects: [] };
   for (const resource of resources) {
     const [identity, { scopeIn }] = [identityOf(resource), loosePlacement(resource)];
     const facts = { unit: undefined, deployer: undefined, isWhole: !resource.isUnreadable };

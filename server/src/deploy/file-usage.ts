@@ -2,9 +2,9 @@
 import { writtenResources, type Resource } from '../kubernetes/resource';
 import type { Database } from '../project/database';
 import { indexIsComplete, textOf } from '../project/files';
+import { rootAround } from '../project/folders';
 import { folderOf, relativePath } from '../project/paths';
 import { defineQuery, sameItems } from '../project/query';
-import { rootAround } from './folders';
 import { buildOf } from './kustomize/build';
 import { kustomizationIn } from './kustomize/kustomization';
 import { identitiesOf } from './kustomize/object';

@@ -1,9 +1,9 @@
 // Files that a test or a command uses for only some fields of an object: steps of kuttl and Chainsaw, and patches for kubectl and kubeadm.
 import type { Database } from '../project/database';
 import { foldersUpToRoot, textOf } from '../project/files';
+import { namesIn } from '../project/folders';
 import { baseName, folderOf } from '../project/paths';
 import { defineQuery, sameData } from '../project/query';
-import { namesIn } from './folders';
 
 /** kuttl finds the steps of a test by their names. */
 const NUMBERED_ASSERTION = /^\d+-(assert|errors?)([_.-].*)?\.ya?ml$/;

@@ -1,9 +1,9 @@
 // The few settings of ansible.cfg that change how an inventory is read.
 import type { Database } from '../../project/database';
 import { entryIn, textOf } from '../../project/files';
+import { folderAndAbove } from '../../project/folders';
 import { joinPath } from '../../project/paths';
 import { defineQuery, sameData } from '../../project/query';
-import { folderAndAbove } from '../folders';
 
 export interface AnsibleConfig {
   /** The files and folders that are read together when no `-i` is given. */

@@ -1,11 +1,11 @@
 // An inventory: the files that Ansible is given together, and the vars files beside them.
 import type { Database } from '../../project/database';
 import { folderEntries, textOf } from '../../project/files';
+import { pathInRoot } from '../../project/folders';
 import { folderOf } from '../../project/paths';
 import { defineQuery } from '../../project/query';
 import { isIni } from '../../text/ini/python';
 import type { YamlDocument } from '../../text/yaml/document';
-import { pathInRoot } from '../folders';
 import { isKubespraysOwn } from '../kubespray/own-files';
 import { ansibleYaml } from '../yaml';
 import { otherSourcesOf } from './configured-sources';

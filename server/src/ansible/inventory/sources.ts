@@ -2,10 +2,11 @@
 import type { Database } from '../../project/database';
 import { kindByName } from '../../project/documents';
 import { textOf } from '../../project/files';
+import { entriesIn } from '../../project/folders';
 import { defineQuery } from '../../project/query';
 import { parseIni } from '../../text/ini/parse';
 import type { YamlDocument } from '../../text/yaml/document';
-import { entriesIn, extensionOf } from '../folders';
+import { extensionOf } from '../folders';
 import { ansibleYaml } from '../yaml';
 import { Declarations, declaredInIni, declaredInYaml, type InventoryProblem } from './declarations';
 import { isDynamicInventory, isIniInventory, isYamlInventory, likelyFormat } from './recognition';

@@ -2,7 +2,7 @@
 import type { Database, FolderEntry } from '../../project/database';
 import { defineQuery, sameData } from '../../project/query';
 import { groupBy } from '../../util/grouping';
-import { extensionOf, filesBelow, visibleEntries } from '../folders';
+import { extensionOf, visibleFilesBelow, visibleEntries } from '../folders';
 
 export type Owner = 'group' | 'host';
 
@@ -39,7 +39,7 @@ export const varsEntries = defineQuery(
 
 function entryOf(db: Database, folder: string, name: string, namesakes: readonly FolderEntry[]): VarsEntry {
   const read = (entry: FolderEntry) =>
-    entry.isFolder ? filesBelow(db, `${folder}/${entry.name}`) : [`${folder}/${entry.name}`];
+    entry.isFolder ? visibleFilesBelow(db, `${folder}/${entry.name}`) : [`${folder}/${entry.name}`];
   const [first, ...others] = EXTENSIONS.flatMap((extension) =>
     namesakes.filter((entry) => entry.name === name + extension),
   );

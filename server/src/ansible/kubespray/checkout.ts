@@ -1,8 +1,8 @@
 // The release of a copy of Kubespray in the workspace.
 import type { Database } from '../../project/database';
 import { fileContent, folderEntries } from '../../project/files';
+import { pathInRoot } from '../../project/folders';
 import { defineQuery, sameData } from '../../project/query';
-import { pathInRoot } from '../folders';
 import { allKnownNames, knownReleases } from './catalog/catalog';
 import { extractFacts } from './catalog/extract';
 import { kubernetesVersionsOf, type Facts, type Release, type Variable } from './catalog/release';

@@ -1,9 +1,10 @@
 // Signs in the workspace of which Kubespray an inventory is run with.
 import type { Database } from '../../project/database';
 import { textOf } from '../../project/files';
+import { entriesIn, folderAndAbove } from '../../project/folders';
 import { isWithin, joinPath } from '../../project/paths';
 import { defineQuery, sameData } from '../../project/query';
-import { entriesIn, folderAndAbove, pathsIn } from '../folders';
+import { pathsIn } from '../folders';
 import { treeOf } from '../yaml';
 import { isCheckout } from './own-files';
 

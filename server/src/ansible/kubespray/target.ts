@@ -1,9 +1,9 @@
 // Which Kubespray releases an inventory is judged for.
 import type { Database } from '../../project/database';
+import { pathInRoot } from '../../project/folders';
 import { defineQuery, sameItems } from '../../project/query';
 import { settingsFor } from '../../project/settings';
 import { compareVersions } from '../../values/versions';
-import { pathInRoot } from '../folders';
 import { inventoriesOf, varsFilesOf, type Inventory } from '../inventory/inventory';
 import { knownReleases } from './catalog/catalog';
 import { kubernetesVersionsOf, type Release } from './catalog/release';

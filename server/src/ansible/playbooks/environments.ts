@@ -1,9 +1,9 @@
 // The inventories that a playbook may be run with, each as a whole.
 import type { Database } from '../../project/database';
 import { entryIn, folderEntries } from '../../project/files';
+import { folderAndAbove, pathInRoot } from '../../project/folders';
 import { folderOf, isWithin } from '../../project/paths';
 import { defineQuery, sameItems } from '../../project/query';
-import { folderAndAbove, pathInRoot } from '../folders';
 import { configuredPaths } from '../inventory/configured-sources';
 import { GroupTree } from '../inventory/groups';
 import { inventoriesIn, type Inventory } from '../inventory/inventory';

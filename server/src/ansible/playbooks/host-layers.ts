@@ -1,9 +1,10 @@
 // The files that give a host its variables when a playbook is run.
 import type { Database } from '../../project/database';
 import { textOf } from '../../project/files';
+import { folderAndAbove } from '../../project/folders';
 import { baseName, folderOf } from '../../project/paths';
 import { defineQuery, sameItems } from '../../project/query';
-import { folderAndAbove, pathsIn } from '../folders';
+import { pathsIn } from '../folders';
 import { GroupTree, type Host } from '../inventory/groups';
 import { varsEntries, type Owner } from '../inventory/vars-files';
 import { ansibleKindOf, filesOfKind, projectOf } from '../readers/project';

@@ -1,10 +1,11 @@
 // Finds roles and the files that tasks name, where Ansible looks for them.
 import type { Database } from '../../project/database';
 import { folderEntries, foldersUpToRoot, textOf } from '../../project/files';
+import { folderAndAbove } from '../../project/folders';
 import { baseName, folderOf } from '../../project/paths';
 import { defineQuery } from '../../project/query';
 import type { Node } from '../../text/tree';
-import { filesIn, folderAndAbove, pathFrom } from '../folders';
+import { filesIn, pathFrom } from '../folders';
 import { configsAround } from '../inventory/config';
 import { varsEntries } from '../inventory/vars-files';
 import { isKubespraysOwn } from '../kubespray/own-files';

@@ -2,10 +2,11 @@
 import type { Database } from '../../project/database';
 import { fileKind } from '../../project/documents';
 import { entryIn, textOf } from '../../project/files';
+import { entriesIn } from '../../project/folders';
 import { folderOf, joinPath } from '../../project/paths';
 import { defineIndex, defineQuery } from '../../project/query';
 import { groupBy } from '../../util/grouping';
-import { entriesIn, filesIn, pathsIn } from '../folders';
+import { filesIn, pathsIn } from '../folders';
 import { inlineVariables } from '../inventory/declarations';
 import { mayBeInventory } from '../inventory/recognition';
 import { inventorySource } from '../inventory/sources';

@@ -5,6 +5,7 @@ import { pathsIn, topOf } from '../../deploy/sources/locate';
 import { roleOf } from '../../kubernetes/classify';
 import type { Database } from '../../project/database';
 import { folderEntries, rootOf, textOf } from '../../project/files';
+import { entriesIn } from '../../project/folders';
 import { baseName, folderOf, isWithin, joinPath } from '../../project/paths';
 import { fileRange } from '../../text/source';
 import type { Assistant, Completion, Cursor } from '../assistant';
@@ -74,7 +75,7 @@ function complete(cursor: Cursor): Completion[] {
   const folder = start && joinPath(start.base, path);
   if (!start || folder === undefined) return [];
   const taken = start.takesFiles ? pathsNamedIn(db, file).filter(({ node }) => !covers(node, cursor)) : [];
-  return (db.get(folderEntries, folder) ?? [])
+  return entriesIn(db, folder)
     .filter(
       ({ name, isFolder }) =>
         !name.startsWith('.') && (isFolder || start.takesFiles) && !isKustomizationFile(`/${name}`),

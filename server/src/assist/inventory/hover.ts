@@ -1,4 +1,3 @@
-import { pathInRoot } from '../../ansible/folders';
 import type { Inventory } from '../../ansible/inventory/inventory';
 import type { Release } from '../../ansible/kubespray/catalog/release';
 import { clusterOf } from '../../ansible/kubespray/cluster';
@@ -7,6 +6,7 @@ import { projectOf } from '../../ansible/readers/project';
 import { cohortsOf, find, writtenVariables } from '../../ansible/variables/precedence';
 import type { Database } from '../../project/database';
 import { textOf } from '../../project/files';
+import { pathInRoot } from '../../project/folders';
 import { relativePath } from '../../project/paths';
 import { lineEnd, lineStart } from '../../text/lines';
 import { fileRange } from '../../text/source';

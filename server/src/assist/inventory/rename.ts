@@ -1,4 +1,3 @@
-import { pathInRoot } from '../../ansible/folders';
 import { allKnownNames } from '../../ansible/kubespray/catalog/catalog';
 import { isInKubesprayInventory } from '../../ansible/kubespray/target';
 import { isMagicVariable } from '../../ansible/playbooks/host-state';
@@ -7,6 +6,7 @@ import { projectOf } from '../../ansible/readers/project';
 import { ansibleYaml } from '../../ansible/yaml';
 import type { Database } from '../../project/database';
 import { textOf } from '../../project/files';
+import { pathInRoot } from '../../project/folders';
 import { listed, quote } from '../../text/wording';
 import type { Cursor, Renaming } from '../assistant';
 import { mentionsByFile, placesOf, placeUnder, type Place } from './places';

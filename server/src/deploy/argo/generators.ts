@@ -1,10 +1,10 @@
 // The generators of an ApplicationSet.
 import { meetsRequirement } from '../../kubernetes/api/label-selectors';
 import type { Database } from '../../project/database';
+import { firstRootIn } from '../../project/folders';
 import { baseName, folderOf, joinPath, relativePath } from '../../project/paths';
 import type { Node } from '../../text/tree';
 import type { Unknown } from '../content';
-import { firstRootIn } from '../folders';
 import { committedBelow } from '../sources/files';
 import { argoPath, topOf } from '../sources/locate';
 import { itemsAt, textAt } from '../trees';

@@ -3,12 +3,12 @@ import { roleOf } from '../../kubernetes/classify';
 import type { Database } from '../../project/database';
 import { yamlDocuments } from '../../project/documents';
 import { fileContent, folderEntries, isFile } from '../../project/files';
+import { entriesIn, rootAround } from '../../project/folders';
 import { folderOf, isWithin, joinPath } from '../../project/paths';
 import { defineQuery, sameItems } from '../../project/query';
 import type { Node } from '../../text/tree';
 import { isSound } from '../../text/yaml/document';
 import { parseEmbedded } from '../../text/yaml/embedded';
-import { rootAround } from '../folders';
 import { itemsAt, textAt } from '../trees';
 import { kustomizationSchema, withProperKeys } from './format';
 import { pathEntriesOf } from './path-entries';
@@ -58,7 +58,7 @@ export const planOf = defineQuery('plan of a kustomization', (db, file: string):
 
 /** The kustomizations of a folder. Kustomize takes only one. */
 export function kustomizationNamesIn(db: Database, folder: string): string[] {
-  return (db.get(folderEntries, folder) ?? [])
+  return entriesIn(db, folder)
     .filter(({ name, isFolder }) => !isFolder && KUSTOMIZATION_NAMES.includes(name))
     .map(({ name }) => name);
 }

@@ -7,12 +7,12 @@ import { found, NO_MATCH, type Match, type Scope } from '../../kubernetes/scope/
 import type { Database } from '../../project/database';
 import { kindByName } from '../../project/documents';
 import { textOf } from '../../project/files';
+import { filesBelow } from '../../project/folders';
 import { baseName } from '../../project/paths';
 import { defineQuery, sameItems } from '../../project/query';
 import { settingsFor } from '../../project/settings';
 import type { Node } from '../../text/tree';
 import { groupBy } from '../../util/grouping';
-import { filesBelow } from '../folders';
 import { LooseScope } from '../scopes/loose-scope';
 
 const MAX_FOLDER_DEPTH = 8;

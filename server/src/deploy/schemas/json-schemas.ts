@@ -3,6 +3,7 @@ import type { Resource } from '../../kubernetes/resource';
 import type { Database } from '../../project/database';
 import { yamlDocuments } from '../../project/documents';
 import { textOf } from '../../project/files';
+import { firstRootIn } from '../../project/folders';
 import { baseName, folderOf, joinPath } from '../../project/paths';
 import { defineQuery } from '../../project/query';
 import { settingsFor } from '../../project/settings';
@@ -12,7 +13,6 @@ import type { Node } from '../../text/tree';
 import { isSound } from '../../text/yaml/document';
 import { parseYaml } from '../../text/yaml/parse';
 import { groupBy } from '../../util/grouping';
-import { firstRootIn } from '../folders';
 import { dataFilesBelow } from './definitions';
 
 const SCHEMA_COMMENT = /^[ \t]*#\s*yaml-language-server\s*:.*?\$schema=(\S+)/m;

@@ -3,7 +3,7 @@ import { kubernetesDocuments, roleOf } from '../../kubernetes/classify';
 import { writtenResources } from '../../kubernetes/resource';
 import type { Database } from '../../project/database';
 import { kindByName, yamlDocuments } from '../../project/documents';
-import { folderEntries } from '../../project/files';
+import { entriesIn } from '../../project/folders';
 import { folderOf } from '../../project/paths';
 import { defineQuery } from '../../project/query';
 import type { YamlDocument } from '../../text/yaml/document';
@@ -35,7 +35,7 @@ function isAmongManifests(db: Database, { root, source: { file } }: YamlDocument
 }
 
 const holdsManifests = defineQuery('folder holds manifests', (db, folder: string) =>
-  (db.get(folderEntries, folder) ?? [])
+  entriesIn(db, folder)
     .map(({ name }) => `${folder}/${name}`)
     .some((file) => kindByName(file) && db.get(writtenResources, file).length > 0),
 );

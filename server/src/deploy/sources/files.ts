@@ -2,9 +2,9 @@
 import ignore, { type Ignore } from 'ignore';
 import type { Database } from '../../project/database';
 import { entryIn, foldersUpToRoot, textOf } from '../../project/files';
+import { entriesBelow, type Entry } from '../../project/folders';
 import { baseName, isWithin, joinPath, relativePath } from '../../project/paths';
 import { defineQuery } from '../../project/query';
-import { entriesBelow, type Entry } from '../folders';
 
 const WRITES_FILE = />|\b(cp|mv|tee|curl|wget)\b/;
 const NEVER_COMMITTED = ['.git', 'node_modules'];

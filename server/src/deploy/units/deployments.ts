@@ -2,11 +2,11 @@
 import type { Resource } from '../../kubernetes/resource';
 import type { Database } from '../../project/database';
 import { indexIsComplete, rootOf } from '../../project/files';
+import { pathFromRoot } from '../../project/folders';
 import { folderOf, foldersAbove, relativePath } from '../../project/paths';
 import { defineIndex, defineQuery, sameItems, type IndexEntry } from '../../project/query';
 import { remember } from '../../util/memo';
 import { deployerLabel } from '../deployers';
-import { pathFromRoot } from '../folders';
 import { isKustomizationFile } from '../kustomize/kustomization';
 import { isListed, isOutermost, withItsUsers } from '../kustomize/usage';
 import { partOf } from './builds';

@@ -1,9 +1,9 @@
 // Everything that the workspace deploys, for those who show it or compare it.
 import type { Resource } from '../../kubernetes/resource';
 import type { Database } from '../../project/database';
+import { pathFromRoot } from '../../project/folders';
 import { folderOf } from '../../project/paths';
 import { defineIndex } from '../../project/query';
-import { pathFromRoot } from '../folders';
 import { chartToRender, isChartFile } from '../helm/chart/folders';
 import { chartPlacements } from '../helm/chart/rendered';
 import { allKustomizations, isOverlay } from '../kustomize/usage';

@@ -3,6 +3,7 @@ import { writtenResources, type Resource } from '../../kubernetes/resource';
 import { CONFIG_FILE_NAME } from '../../project/config-file';
 import type { Database } from '../../project/database';
 import { foldersUpToRoot, rootOf } from '../../project/files';
+import { folderAndAbove } from '../../project/folders';
 import { baseName, folderOf, foldersAbove, isWithin, relativePath } from '../../project/paths';
 import { defineIndex, defineQuery, sameData } from '../../project/query';
 import { configAt } from '../../project/settings';
@@ -129,7 +130,7 @@ function withoutSwitchedOff(db: Database, trees: readonly Tree[]): Tree[] {
   const [aboveRoots, aboveDeployers] = [new Set<string>(), new Set<string>()];
   let hasManagedFlux = false;
   for (const tree of trees.toSorted((a, b) => sizeOf(b) - sizeOf(a))) {
-    const above = foldersUpToRoot(db, `${tree.folder}/_`);
+    const above = folderAndAbove(db, tree.folder);
     // The nearest folder that it shares with a larger root, or with one of that root's deployers.
     const meeting = above.find((folder) => aboveRoots.has(folder) || aboveDeployers.has(folder));
     // Flux's roots lie side by side, so where one manages itself, a deployer in another part of the repository is none.

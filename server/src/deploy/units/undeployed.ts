@@ -2,9 +2,9 @@
 import { Resource, writtenResources } from '../../kubernetes/resource';
 import type { Database } from '../../project/database';
 import { folderEntries, foldersUpToRoot, rootOf } from '../../project/files';
+import { rootAround } from '../../project/folders';
 import { defineIndex, defineQuery, sameItems } from '../../project/query';
 import { deploysFiles } from '../deployers';
-import { rootAround } from '../folders';
 import { isKustomizationFile, kustomizationIn } from '../kustomize/kustomization';
 import { foldersOf, pathsIn, pathsInFile } from '../sources/locate';
 import { resourcesOfUnit } from './builds';

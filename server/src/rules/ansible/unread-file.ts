@@ -1,4 +1,3 @@
-import { entriesIn } from '../../ansible/folders';
 import { configsAround, type AnsibleConfig } from '../../ansible/inventory/config';
 import { MISTAKEN_EXTENSION, varsEntries, type VarsEntry } from '../../ansible/inventory/vars-files';
 import { kubesprayTarget } from '../../ansible/kubespray/target';
@@ -9,6 +8,7 @@ import { literalDialect } from '../../text/dialects';
 import { Source } from '../../text/source';
 import { quote } from '../../text/wording';
 import { firstLineOf, inventoryRule, type InventoryContext } from './inventory-rule';
+import { entriesIn } from '../../project/folders';
 
 const MISSPELT_FOLDER = /^(group|host)s?[-_.]?vars?$/i;
 

@@ -9,8 +9,9 @@ import { writtenResources } from '../../kubernetes/resource';
 import type { Database } from '../../project/database';
 import { yamlDocuments } from '../../project/documents';
 import { earlierSide } from '../../project/earlier-side';
-import { folderEntries, foldersUpToRoot, rootOf, textOf } from '../../project/files';
-import { baseName, folderOf, isWithin, relativePath } from '../../project/paths';
+import { folderEntries, foldersUpToRoot, textOf } from '../../project/files';
+import { pathInRoot } from '../../project/folders';
+import { baseName, folderOf, isWithin } from '../../project/paths';
 import { quote } from '../../text/wording';
 import { changeRule } from './change-rule';
 
@@ -55,7 +56,7 @@ function isLeftOut(db: Database, file: string): boolean {
   if (!isUndeployed(db, file))
     return db.get(writtenResources, file).length > 0 && db.get(kustomizationIn, folderOf(file)) !== undefined;
   const known = foldersUpToRoot(db, file).find((folder) => db.read(earlierSide)!.db.get(folderEntries, folder));
-  const isHidden = `/${relativePath(rootOf(db, file), file)}`.includes('/.');
+  const isHidden = `/${pathInRoot(db, file)}`.includes('/.');
   return known !== undefined && deploysAnyBelow(db, known) && !isHidden;
 }
 

@@ -1,12 +1,12 @@
 import { applicationsOfSet } from '../../deploy/argo/application-set';
 import type { MissingPath } from '../../deploy/content';
 import { isApplicationSet, isDeployer } from '../../deploy/deployers';
-import { folderNamesIn } from '../../deploy/folders';
 import { isSuppliedLater } from '../../deploy/sources/files';
 import { contentOfDeployer } from '../../deploy/units/contents';
 import type { Resource } from '../../kubernetes/resource';
 import type { Database } from '../../project/database';
 import { folderEntries } from '../../project/files';
+import { folderNamesIn } from '../../project/folders';
 import { joinPath, relativePath } from '../../project/paths';
 import { didYouMean, quote } from '../../text/wording';
 import { closest } from '../../util/similar';

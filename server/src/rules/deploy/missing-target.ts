@@ -9,8 +9,8 @@ import { consequenceOf, referencesOf, type Link } from '../../kubernetes/referen
 import type { Resource } from '../../kubernetes/resource';
 import { kindKey, nameKey, unknownNameKey } from '../../kubernetes/scope/keys';
 import { isMissing, mayShareNamespace, type Scope } from '../../kubernetes/scope/scope';
-import { rootOf } from '../../project/files';
-import { folderOf, relativePath } from '../../project/paths';
+import { pathInRoot } from '../../project/folders';
+import { folderOf } from '../../project/paths';
 import { addField, replaceValue } from '../../text/edit/edits';
 import { quote, show } from '../../text/wording';
 import { isTypoOf } from '../reference/likeness';
@@ -151,7 +151,7 @@ function notDeployed(link: Link, { db, scope, resource: referrer }: ResourceCont
   const [resource] = new LooseScope(db, referrer.file).nearest(nameKey(link.kind, link.name), isLeftOut).resources;
   return (
     resource && {
-      fault: `is in ${relativePath(rootOf(db, resource.file), resource.file)}, which nothing deploys.`,
+      fault: `is in ${pathInRoot(db, resource.file)}, which nothing deploys.`,
       resource,
     }
   );

@@ -1,4 +1,3 @@
-import { plainSourceOf } from '../../deploy/folders';
 import { chartToRender, fileInChart, isChartFile } from '../../deploy/helm/chart/folders';
 import { helmRunOf, renderedDocuments, type HelmRun } from '../../deploy/helm/chart/rendered';
 import { templateActions } from '../../deploy/helm/chart/template-actions';
@@ -6,6 +5,7 @@ import { releasesByChartFolder } from '../../deploy/helm/release/usage';
 import type { Database } from '../../project/database';
 import { chartOfTemplate } from '../../project/documents';
 import { entryIn } from '../../project/files';
+import { plainSourceOf } from '../../project/folders';
 import { baseName, folderOf } from '../../project/paths';
 import { defineQuery } from '../../project/query';
 import { actionsIn, withoutStrings } from '../../text/go-template';

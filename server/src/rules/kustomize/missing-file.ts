@@ -1,10 +1,10 @@
-import { namesIn, pathFromRoot } from '../../deploy/folders';
 import type { PathLink } from '../../deploy/kustomize/builder';
 import { isSuppliedLater } from '../../deploy/sources/files';
 import { isIncludedPath } from '../../deploy/sources/flux-sources';
 import { deploymentsUsing, unitsDeploying } from '../../deploy/units/deployments';
 import { parentOf } from '../../deploy/units/ids';
 import type { Database } from '../../project/database';
+import { namesIn, pathFromRoot } from '../../project/folders';
 import { baseName, folderOf, relativePath } from '../../project/paths';
 import { replaceValue } from '../../text/edit/edits';
 import { didYouMean, quote, show } from '../../text/wording';

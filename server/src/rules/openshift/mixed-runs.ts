@@ -4,7 +4,7 @@ import { namesakeWithOtherKey } from '../../pki/certificate';
 import { dayOf } from '../../pki/dates';
 import { certificatesIn } from '../../pki/value';
 import type { Database } from '../../project/database';
-import { folderEntries } from '../../project/files';
+import { entriesIn } from '../../project/folders';
 import { baseName, folderOf, joinPath } from '../../project/paths';
 import { fileRule, type RuleContext } from '../rule';
 import { ignitionIn, stateCertificatesIn, type InstallerCertificates } from './install-directory';
@@ -77,7 +77,7 @@ function compareWithRun(trusted: Omit<InstallerCertificates, 'name'>, folder: st
 
 /** A single-node installation calls the file `bootstrap-in-place-for-live-iso.ign`, and `create cluster` leaves only the state. */
 function certificatesOfRun(db: Database, folder: string): InstallerCertificates[] {
-  const names = (db.get(folderEntries, folder) ?? [])
+  const names = entriesIn(db, folder)
     .map(({ name }) => name)
     .filter((name) => /^bootstrap(-in-place-for-live-iso)?\.ign$/.test(name));
   return names.length === 0

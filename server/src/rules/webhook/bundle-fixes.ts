@@ -9,8 +9,8 @@ import { withReplaced } from '../../pki/rotation';
 import { certificatesIn, type PemField } from '../../pki/value';
 import { verifies } from '../../pki/verify';
 import type { Database } from '../../project/database';
-import { clock, rootOf } from '../../project/files';
-import { relativePath } from '../../project/paths';
+import { clock } from '../../project/files';
+import { pathInRoot } from '../../project/folders';
 import { printable, quote } from '../../text/wording';
 import { safeFix, unsafeFix, type Fix, type ResourceContext } from '../rule';
 import type { Call } from './calls';
@@ -62,5 +62,5 @@ export function otherFieldsOf({ secret, field }: Served): PemField[] {
 
 function placeOf(db: Database, { node }: PemField): string {
   const { file } = node.source;
-  return printable(nameInCluster(file) ?? relativePath(rootOf(db, file), file));
+  return printable(nameInCluster(file) ?? pathInRoot(db, file));
 }

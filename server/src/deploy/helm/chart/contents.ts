@@ -1,7 +1,8 @@
 // A chart with its subcharts, from the repository, a folder of charts or the cache.
 import type { Database } from '../../../project/database';
 import { yamlDocuments } from '../../../project/documents';
-import { folderEntries, textOf } from '../../../project/files';
+import { textOf } from '../../../project/files';
+import { entriesIn, filesBelow } from '../../../project/folders';
 import { joinPath, relativePath } from '../../../project/paths';
 import { defineQuery } from '../../../project/query';
 import { settingsFor } from '../../../project/settings';
@@ -10,7 +11,6 @@ import type { Source } from '../../../text/source';
 import type { Node } from '../../../text/tree';
 import { isSound, type YamlDocument } from '../../../text/yaml/document';
 import { parseYaml } from '../../../text/yaml/parse';
-import { filesBelow } from '../../folders';
 import { itemsAt, textAt } from '../../trees';
 import type { Release } from '../release/model';
 import { chartStore, fromHost, isChartText, isSchemaAddress, type ChartFiles } from '../store';
@@ -95,7 +95,7 @@ function chartInFolder(db: Database, path: string, depth: number): ChartContents
     if (text !== undefined) files.set(name, text);
   }
   const documentsOf = (name: string) => db.get(yamlDocuments, `${path}/${name}`);
-  const held = (db.get(folderEntries, `${path}/charts`) ?? []).flatMap(({ name, isFolder }) => {
+  const held = entriesIn(db, `${path}/charts`).flatMap(({ name, isFolder }) => {
     if (isFolder) return chartInFolder(db, `${path}/charts/${name}`, depth + 1) ?? [];
     return (name.endsWith('.tgz') && db.get(storedChart, `${path}/charts/${name}`)) || [];
   });

@@ -1,8 +1,8 @@
 // How charts and their subcharts lie in folders.
 import type { Database } from '../../../project/database';
 import { entryIn, foldersUpToRoot, textOf } from '../../../project/files';
+import { firstRootIn, folderNamesIn } from '../../../project/folders';
 import { baseName, folderOf, joinPath } from '../../../project/paths';
-import { firstRootIn, folderNamesIn } from '../../folders';
 import { itemsAt } from '../../trees';
 
 export const isChartFile = (path: string): boolean => path.endsWith('/Chart.yaml');

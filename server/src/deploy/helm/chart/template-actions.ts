@@ -1,9 +1,9 @@
 // The `{{ actions }}` of a Helm chart's templates and the blocks around them, read without rendering.
 import type { Database } from '../../../project/database';
+import { filesBelow, plainSourceOf } from '../../../project/folders';
 import { defineQuery } from '../../../project/query';
 import { actionsIn, opensBlock } from '../../../text/go-template';
 import type { Source } from '../../../text/source';
-import { filesBelow, plainSourceOf } from '../../folders';
 
 export interface Action {
   readonly source: Source;

@@ -1,8 +1,8 @@
 // What a Helm template will make, as far as its text shows without rendering it.
 import { Resource } from '../../../kubernetes/resource';
 import type { Database } from '../../../project/database';
+import { plainSourceOf } from '../../../project/folders';
 import { derive, unknownValue } from '../../../text/derive';
-import { plainSourceOf } from '../../folders';
 
 const KIND = /^kind: *["']?([A-Z]\w*)/m;
 const NAME = /^metadata:[^]*?^ {1,4}name: *(.*)/m;

@@ -2,12 +2,12 @@
 import { writtenResources, type Resource } from '../../../kubernetes/resource';
 import type { Database } from '../../../project/database';
 import { kindByName } from '../../../project/documents';
+import { namesIn } from '../../../project/folders';
 import { folderOf, joinPath } from '../../../project/paths';
 import { defineIndex, defineQuery } from '../../../project/query';
 import { groupBy } from '../../../util/grouping';
 import { isApplication, isHelmRelease } from '../../deployers';
 import { fileUsageOf } from '../../file-usage';
-import { namesIn } from '../../folders';
 import { buildOf } from '../../kustomize/build';
 import { isKustomizationFile } from '../../kustomize/kustomization';
 import { releaseOfBuild, resourcesOfBuild } from '../../units/builds';

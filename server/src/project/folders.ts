@@ -1,8 +1,8 @@
 // Questions about the folders and files of the workspace.
-import type { Database } from '../project/database';
-import { yamlDocuments } from '../project/documents';
-import { folderEntries, rootOf, textOf } from '../project/files';
-import { joinPath, relativePath } from '../project/paths';
+import type { Database, FolderEntry } from './database';
+import { yamlDocuments } from './documents';
+import { folderEntries, foldersUpToRoot, rootOf, textOf } from './files';
+import { joinPath, relativePath } from './paths';
 import { literalDialect } from '../text/dialects';
 import { Source } from '../text/source';
 import { Node } from '../text/tree';
@@ -25,19 +25,28 @@ export const rootAround = (db: Database, folder: string): string => rootOf(db, `
 /** Empty for the root itself. */
 export const pathFromRoot = (db: Database, folder: string): string => relativePath(rootAround(db, folder), folder);
 
+/** For messages. */
+export const pathInRoot = (db: Database, file: string): string => relativePath(rootOf(db, file), file);
+
+/** Up to the root, nearest first. */
+export const folderAndAbove = (db: Database, folder: string): string[] => foldersUpToRoot(db, `${folder}/_`);
+
+/** None for a folder that does not exist. */
+export const entriesIn = (db: Database, folder: string): readonly FolderEntry[] => db.get(folderEntries, folder) ?? [];
+
 export function namesIn(db: Database, folder: string): string[] {
-  return (db.get(folderEntries, folder) ?? []).map(({ name }) => name);
+  return entriesIn(db, folder).map(({ name }) => name);
 }
 
 export function folderNamesIn(db: Database, folder: string): string[] {
-  return (db.get(folderEntries, folder) ?? []).flatMap(({ name, isFolder }) => (isFolder ? name : []));
+  return entriesIn(db, folder).flatMap(({ name, isFolder }) => (isFolder ? name : []));
 }
 
 /** What lies in a folder, and in the folders below it that `enters` accepts. Ignored files count too. */
 export function entriesBelow(db: Database, top: string, enters: Enters): Entry[] {
   const entries: Entry[] = [];
   const add = (folder: string, depth: number, links: number) => {
-    for (const { name, isFolder, isLink } of db.get(folderEntries, folder) ?? []) {
+    for (const { name, isFolder, isLink } of entriesIn(db, folder)) {
       const [path, nested] = [joinPath(folder, name), isLink ? links + 1 : links];
       entries.push({ path, isFolder });
       if (isFolder && depth < MAX_DEPTH && nested <= MAX_NESTED_LINKS && enters(path, depth))

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { filesBelow } from '../../server/src/deploy/folders';
 import { Database } from '../../server/src/project/database';
+import { filesBelow } from '../../server/src/project/folders';
 
 describe('the files below a folder', () => {
   it('are few where several links lead back to that folder', () => {
