@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { documentsFrom, placementsFrom, scopesUsing } from '../../server/src/deploy/scopes/placements';
 import { definitionKey } from '../../server/src/kubernetes/scope/keys';
-import { MAX_NEIGHBOURS } from '../../server/src/kubernetes/scope/scope';
+import { isOnlyPossible, MAX_NEIGHBOURS } from '../../server/src/kubernetes/scope/scope';
 import { app, bootstrapped, sync } from '../support/gitops';
 import { configMap, object, pod, together, WIDGET_CRD } from '../support/objects';
 import { nameOf, ROOT, workspaceOf } from '../support/workspace';
@@ -81,6 +81,12 @@ describe('the scope of an overlay that no cluster deploys', () => {
   it('knows nothing to be missing if a part of it is remote', () => {
     const remote = 'resources: [all.yaml, "https://git.example/base.yaml"]\n';
     assert.equal(answer(scopeOf({ ...files, 'web/kustomization.yaml': remote }), 'none'), 'unknown');
+  });
+
+  it('takes an object that only a remote part could make for no more than possible', () => {
+    const remote = 'resources: [all.yaml, "https://git.example/base.yaml"]\n';
+    const scope = scopeOf({ ...files, 'web/kustomization.yaml': remote });
+    assert.equal(isOnlyPossible(scope.find({ kind: 'ConfigMap', name: 'none' })), true);
   });
 
   it('has its own objects for neighbours and companions', () => {
