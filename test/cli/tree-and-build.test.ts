@@ -53,6 +53,14 @@ describe('kubeproof build', () => {
   });
   it('prints all of a root', () =>
     assert.deepEqual([objectsOf('clusters/a').length, objectsOf('./clusters/b/', 'flux-system').length], [6, 2]));
+  it('gives status 1 where Kustomize would fail, also in a base', () => {
+    const statusWith = (resources) => {
+      const files = { 'prod/kustomization.yaml': 'resources: [../base]\n', 'base/a.yaml': configMap('a') };
+      const overlay = folderWith({ ...files, 'base/kustomization.yaml': `resources: [${resources}]\n` });
+      return kubeproof(overlay, ['build', 'prod']).status;
+    };
+    assert.deepEqual(['a.yaml', 'a.yaml, gone.yaml', 'a.yaml, a.yaml'].map(statusWith), [0, 1, 1]);
+  });
   it('asks which one is meant', () => {
     for (const [args, message] of [
       [[], /name one of the roots: clusters\/a or clusters\/b/],

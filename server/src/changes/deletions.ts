@@ -1,8 +1,8 @@
 // What Flux and Argo CD will delete when a change is applied.
 import { deployerLabel } from '../deploy/deployers';
-import { buildsOf, deployerOf, kustomizeBuildOf, resourcesOfBuild } from '../deploy/units/builds';
+import { buildsOf, deployerOf, failsToBuild, resourcesOfBuild } from '../deploy/units/builds';
 import { unknownsOf } from '../deploy/units/unknowns';
-import type { BuildId, UnitId } from '../deploy/units/ids';
+import type { UnitId } from '../deploy/units/ids';
 import { topsOfWorkspace } from '../deploy/units/overview';
 import { unitsFrom, type Unit } from '../deploy/units/tree';
 import { kubernetesDocuments } from '../kubernetes/classify';
@@ -67,19 +67,6 @@ export function presentUnitOf(db: Database, change: ChangedDestination, { unit: 
 const unitsByLabel = defineQuery('units by label', (db) => {
   const units = topsOfWorkspace(db).flatMap(({ unit }) => unitsFrom(unit));
   return new Map(units.map((unit) => [`${unit.cluster ?? unit.id}\0${unit.label}`, unit]));
-});
-
-const failsToBuild = defineQuery('build fails', (db, id: BuildId) => {
-  const levels = new Set([id]);
-  for (const level of levels) {
-    const { problems = [], links = [] } = db.get(kustomizeBuildOf, level) ?? {};
-    if (problems.some(({ severity, kind }) => !severity && kind !== 'not built')) return true;
-    for (const { found, expects } of links) {
-      if (found.is === 'missing' && expects !== 'secret file') return true;
-      if (found.is === 'kustomization' && expects === 'either') levels.add(found.path);
-    }
-  }
-  return false;
 });
 
 const unknownCountOf = defineQuery('number of unknowns', (db, unit: UnitId) => {

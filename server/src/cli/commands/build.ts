@@ -1,4 +1,4 @@
-import { kustomizeBuildOf } from '../../deploy/units/builds';
+import { failsToBuild } from '../../deploy/units/builds';
 import { objectsOfUnit, type Top } from '../../deploy/units/overview';
 import { unitsFrom, type Unit } from '../../deploy/units/tree';
 import { unknownsOf } from '../../deploy/units/unknowns';
@@ -30,11 +30,9 @@ export const buildCommand: Command = {
     await print(documents.join(''));
     const unknown = units.filter(({ id, builds }) => isChartFile(id) || unknownsOf(db, id, builds).length > 0).length;
     if (unknown > 0) printNote(`the objects of ${counted(unknown, 'unit')} are not all known; see "kubeproof tree"`);
-    const [problem] = units
-      .flatMap(({ builds }) => builds.flatMap((id) => db.get(kustomizeBuildOf, id)?.problems ?? []))
-      .filter(({ kind, severity }) => kind !== 'not built' && !severity);
-    if (problem) printNote('the real build would fail; see "kubeproof check"');
-    return problem ? 1 : 0;
+    const fails = units.some(({ builds }) => builds.some((id) => db.get(failsToBuild, id)));
+    if (fails) printNote('the real build would fail; see "kubeproof check"');
+    return fails ? 1 : 0;
   },
 };
 

@@ -164,6 +164,20 @@ const objectsByName = defineQuery('objects of a unit by name', (db, unit: UnitId
   groupBy(resourcesOfUnit(db, unit), ({ name = '' }) => name),
 );
 
+/** Whether the real Kustomize would stop, here or in a base. */
+export const failsToBuild = defineQuery('build fails', (db, id: BuildId) => {
+  const levels = new Set([id]);
+  for (const level of levels) {
+    const { problems = [], links = [] } = db.get(kustomizeBuildOf, level) ?? {};
+    if (problems.some(({ severity, kind }) => !severity && kind !== 'not built')) return true;
+    for (const { found, expects } of links) {
+      if (found.is === 'missing' && expects !== 'secret file') return true;
+      if (found.is === 'kustomization' && expects === 'either') levels.add(found.path);
+    }
+  }
+  return false;
+});
+
 export function resourcesOfBuild(db: Database, id: BuildId): Resource[] {
   return [...db.get(outputOfBuild, id).members.values()].map(({ resource }) => resource);
 }

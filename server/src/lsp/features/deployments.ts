@@ -3,7 +3,7 @@ import { sourcesOf } from '../../assist/manifest/edges';
 import { chartToRender } from '../../deploy/helm/chart/folders';
 import { chartPlacements } from '../../deploy/helm/chart/rendered';
 import { isKustomizationFile } from '../../deploy/kustomize/kustomization';
-import { kustomizeBuildOf, outputOfBuild, resourcesOfBuild } from '../../deploy/units/builds';
+import { failsToBuild, outputOfBuild, resourcesOfBuild } from '../../deploy/units/builds';
 import { buildIn, deploymentsUsing, nameOfDeployment } from '../../deploy/units/deployments';
 import { shownYaml } from '../../engine/secrecy';
 import { writtenResources, type Resource } from '../../kubernetes/resource';
@@ -51,9 +51,7 @@ function deployedText(db: Database, file: string, target: string | undefined): s
   const isAboutAll = isKustomizationFile(file) || (chart !== undefined && !file.includes('/templates/'));
   const isFromFile = (resource: Resource) => [...sourcesOf(resource)].some((source) => source.file === file);
   const objects = isAboutAll ? all : all.filter(isFromFile);
-  const fails = builds.some((id) =>
-    db.get(kustomizeBuildOf, id)?.problems.some(({ kind, severity }) => kind !== 'not built' && !severity),
-  );
+  const fails = builds.some((id) => db.get(failsToBuild, id));
   const notes = [
     target !== undefined && `As deployed to ${printable(target)}, with secrets masked.`,
     isLoose && 'No kustomization or root takes this file in, so it is shown as it stands, with secrets masked.',
