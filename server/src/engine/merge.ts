@@ -9,6 +9,7 @@ import { placeEdit } from '../text/edit/file-edits';
 import { groupBy } from '../util/grouping';
 import { fileRange } from '../text/source';
 import { listed } from '../text/wording';
+import { compareText } from '../util/sorted';
 import { isErrorOrWarning, type Finding, type PlacedFix, type Report } from './finding';
 import { redactAbout } from './secrecy';
 import { unsuppressed } from './suppressions';
@@ -82,8 +83,4 @@ function isLive(path: string): boolean {
 function sameEdits(a: Fix, b: Fix): boolean {
   const spelled = ({ edits }: Fix) => JSON.stringify(edits.map((edit) => [fileRange(edit), edit.text]));
   return a === b || spelled(a) === spelled(b);
-}
-
-export function compareText(a: string, b: string): number {
-  return a < b ? -1 : a > b ? 1 : 0;
 }

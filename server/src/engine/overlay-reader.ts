@@ -1,6 +1,6 @@
 import type { FileReader, FolderEntry, Unreadable } from '../project/database';
 import { isWithin } from '../project/paths';
-import { compareText } from './merge';
+import { compareText } from '../util/sorted';
 
 /** The disk, with texts in memory laid over it: unsaved edits, standard input and fixes not yet written. */
 export class OverlayReader implements FileReader {

@@ -1,6 +1,6 @@
 import { append } from '../util/grouping';
+import { compareText } from '../util/sorted';
 import { NOTHING, type Outcome, type Report } from './finding';
-import { compareText } from './merge';
 
 /** The latest outcome of each checked file, found by the files that its reports lie in or mention. */
 export class ReportStore {

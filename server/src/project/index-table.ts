@@ -1,4 +1,5 @@
 import { append } from '../util/grouping';
+import { compareText } from '../util/sorted';
 import type { IndexEntry } from './query';
 
 interface Row<Item> {
@@ -21,7 +22,7 @@ export class IndexTable<Item> {
     return (
       this.rowsByKey
         .get(key)
-        ?.sort((a, b) => (a.file < b.file ? -1 : a.file > b.file ? 1 : 0))
+        ?.sort((a, b) => compareText(a.file, b.file))
         .map(({ item }) => item) ?? NONE
     );
   }

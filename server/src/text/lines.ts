@@ -1,3 +1,5 @@
+import { countBefore } from '../util/sorted';
+
 /** Counted from 0, in UTF-16 code units, as the Language Server Protocol does. */
 export interface Position {
   readonly line: number;
@@ -17,13 +19,8 @@ export class LineMap {
   }
 
   position(offset: number): Position {
-    let [low, high] = [0, this.starts.length - 1];
-    while (low < high) {
-      const middle = (low + high + 1) >> 1;
-      if (this.starts[middle]! <= offset) low = middle;
-      else high = middle - 1;
-    }
-    return { line: low, character: offset - this.starts[low]! };
+    const line = Math.max(0, countBefore(this.starts, (start) => start <= offset) - 1);
+    return { line, character: offset - this.starts[line]! };
   }
 
   offset({ line, character }: Position): number {

@@ -8,3 +8,8 @@ export function countBefore<Item>(sorted: ArrayLike<Item>, isBefore: (item: Item
   }
   return low;
 }
+
+/** By code unit, so that the order is the same in every locale. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}

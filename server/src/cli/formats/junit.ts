@@ -1,5 +1,5 @@
 // JUnit XML: a test case for each finding, of which errors and warnings fail.
-import type { Finding } from '../../engine/finding';
+import { isErrorOrWarning, type Finding } from '../../engine/finding';
 import { counted, printable } from '../../text/wording';
 import type { Gap } from '../workspace/targets';
 import type { CheckResult } from './result';
@@ -10,7 +10,7 @@ export function formatJUnit(result: CheckResult): string {
     ...result.notChecked.map(skippedCase),
     `<testcase classname="kubeproof" name="checked ${counted(result.counts.files, 'file')}"/>`,
   ];
-  const counts = `name="kubeproof" tests="${cases.length}" failures="${result.findings.filter(fails).length}" errors="0"`;
+  const counts = `name="kubeproof" tests="${cases.length}" failures="${result.findings.filter(isErrorOrWarning).length}" errors="0"`;
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',
     `<testsuites ${counts}>`,
@@ -26,7 +26,7 @@ function testCase(finding: Finding, result: CheckResult): string {
   const file = xml(result.targets.nameOf(finding.file));
   const { line, column } = result.rangeOf(finding).start;
   const message = xml(finding.message);
-  const body = fails(finding)
+  const body = isErrorOrWarning(finding)
     ? `<failure type="${finding.severity}" message="${message}">${xml(result.placeOf(finding))}: ${message}</failure>`
     : `<system-out>${message}</system-out>`;
   const live = result.livePlaceOf(finding);
@@ -36,10 +36,6 @@ function testCase(finding: Finding, result: CheckResult): string {
 
 function skippedCase({ reason, files }: Gap): string {
   return `<testcase classname="not checked" name="${xml(reason)}"><skipped message="${xml(files.join(', '))}"/></testcase>`;
-}
-
-function fails({ severity }: Finding): boolean {
-  return severity === 'error' || severity === 'warning';
 }
 
 function xml(text: string): string {
