@@ -89,11 +89,13 @@ export function locate(db: Database, folder: string, entry: Node, written = entr
 }
 
 function whatIsAt(db: Database, path: string): Location | undefined {
-  if (isFile(db, path))
-    return typeof db.get(fileContent, path) === 'object' ? { is: 'unreadable' } : { is: 'file', path };
+  const content = db.get(fileContent, path);
+  if (content !== undefined) return typeof content === 'string' ? { is: 'file', path } : { is: 'unreadable' };
   const kustomization = db.get(kustomizationIn, path);
   if (kustomization !== undefined) return { is: 'kustomization', path: kustomization };
-  return db.get(folderEntries, path) && { is: 'bare folder', path };
+  if (db.get(folderEntries, path)) return { is: 'bare folder', path };
+  // Asked last, so that a build does not depend on the listing above each of its bases.
+  return isFile(db, path) ? { is: 'file', path } : undefined;
 }
 
 /** Some fields take either a file's name or its content. */
