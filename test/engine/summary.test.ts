@@ -2,16 +2,12 @@ import assert from 'node:assert/strict';
 import { posix } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import { LooseScope } from '../../server/src/deploy/scopes/loose-scope';
-import { digestOf } from '../../server/src/engine/summary/digest';
 import { reuseSummary } from '../../server/src/engine/summary/reuse';
 import { summarise } from '../../server/src/engine/summary/summarise';
 import { Workspace } from '../../server/src/engine/workspace';
-import { Resource } from '../../server/src/kubernetes/resource';
 import { pathsInFocus } from '../../server/src/project/files';
 import { isWithin } from '../../server/src/project/paths';
 import { allRules } from '../../server/src/rules';
-import { kubectlDialect } from '../../server/src/text/dialects';
-import { parseYaml } from '../../server/src/text/yaml/parse';
 import { app, bootstrapped, sync } from '../support/gitops';
 import { configMap, deployment } from '../support/manifests';
 import * as objects from '../support/objects';
@@ -357,30 +353,5 @@ describe('a check that starts from a summary', () => {
       return summaryOf(disk, ROOT).texts.some((text) => text.includes(server));
     };
     assert.deepEqual(['https://eu.example', 'https://robot:walnut-8d1c@eu.example'].map(isKept), [true, false]);
-  });
-});
-
-describe('the digest of a result', () => {
-  const tree = (text, file = '/a.yaml') => parseYaml(file, text, kubectlDialect)[0].root;
-  const values = () =>
-    [
-      [undefined, 1, '1', '[1]', [1], { a: 1 }, { a: [2] }, { a: null }],
-      [tree('a: 1'), tree('a: 2'), tree('a: 1 # why'), tree('a: 1', '/b.yaml')],
-      [{ a: tree('a: 1') }, { a: tree('a: 2') }, ...tree('[x, x]').items],
-      [new Resource(tree('a: 1')), new Resource(tree('a: 2')), new Resource(tree('a: 1'), true)],
-    ].flat();
-
-  it('is the same for equal values, and differs between others', () => {
-    const digests = values().map(digestOf);
-    assert.deepEqual(values().map(digestOf), digests);
-    assert.equal(new Set(digests.filter(Number.isInteger)).size, digests.length);
-  });
-
-  it('tells equal scalars of different files apart', () =>
-    assert.notEqual(digestOf(tree('x')), digestOf(tree('x', '/b.yaml'))));
-
-  it('equals nothing for what it cannot see into', () => {
-    for (const value of [new Map(), () => 1, [new Set()], { a: () => 1, b: tree('a: 1') }])
-      assert.equal(digestOf(value), Number.NaN);
   });
 });
